@@ -28,6 +28,10 @@ VALUES = [
     ("svm_gap", {"kappa": 3, "lam": 9, "m": 50, "delta": DELTA, "sharp": False}, 1.88),
     ("weight_stability", {"rho": 3, "lam": 0.5, "m": 50}, 0.24),
     ("oaro_rate", {"rho": 3, "lam": 0.5, "m": 50}, 0.72),
+    # 50 is halved 6 times, and 64 too. At this δ, ln(2/δ) is 4.
+    ("near_optimal_gap", {"beta": 0, "m": 50, "delta": 2 * DELTA, "loss_bound": 3}, 0.6),
+    ("near_optimal_gap", {"beta": 0.1, "m": 50, "delta": 4 * DELTA, "loss_bound": 0}, 6.2),
+    ("near_optimal_gap", {"beta": 0.1, "m": 64, "delta": 4 * DELTA, "loss_bound": 0}, 6.2),
     ("distance_to_minimizer", {"excess": 9, "lam": 0.5}, 6),
 ]
 

@@ -10,6 +10,7 @@ from algostab.bounds._formula import formula
 __all__ = [
     "localization_radius",
     "localized_gap",
+    "near_optimal_gap",
     "rademacher_gap",
     "relative_entropy_risk",
     "root_mean_square_gap",
@@ -28,6 +29,23 @@ def root_mean_square_gap(beta: Numbers, m: Numbers, loss_bound: Numbers = 1.0) -
     0.1
     """
     return 1.5 * beta + np.sqrt(beta**2 + loss_bound**2 / (4 * m))
+
+
+@formula
+def near_optimal_gap(
+    beta: Numbers, m: Numbers, delta: Numbers, loss_bound: Numbers = 1.0
+) -> Numbers:
+    """2β + (5/2) β ⌈log₂ m⌉ ln(4/δ) + B √(ln(2/δ) / (2m)): a bound on the gap.
+
+    It holds with probability at least 1 - δ, for loss stability β and losses in [0, B].
+
+    See :prf:ref:`thm-near-optimal-tails`.
+
+    >>> round(near_optimal_gap(beta=0.004, m=500, delta=0.05), 3)
+    0.463
+    """
+    halvings, log = np.ceil(np.log2(m)), np.log(2) - np.log(delta)
+    return beta * (2 + 2.5 * halvings * (log + np.log(2))) + loss_bound * np.sqrt(log / (2 * m))
 
 
 @formula
