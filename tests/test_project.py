@@ -23,7 +23,7 @@ LAYERS = [
     "losses kernels",
     "bounds",
     "distributions",
-    "solvers",
+    "solvers programs",
     "learners",
     "refitting",
     "stability",

@@ -105,7 +105,7 @@ def _run(cell: str, names: dict[str, Any]) -> list[_Seen | None]:
 
     for kind, sign in {"at_most": 1, "attains": 1, "at_least": -1}.items():
         setattr(checks, kind, partial(note, sign))
-    for kind in ("equal", "violates", "chain"):
+    for kind in ("equal", "violates", "chain", "proved"):
         setattr(checks, kind, lambda *_, **__: None)
     with contextlib.redirect_stdout(io.StringIO()):
         exec(cell, names)

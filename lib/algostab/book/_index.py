@@ -51,7 +51,7 @@ class _FillIndex(SphinxPostTransform):
         for result in page.results:
             if found := [check for check in checks if check.result == result.label]:
                 name = nodes.strong("", "", result_link(result.label))
-                ratio = nodes.inline(text=_best_ratio(found), classes=["best-ratio"])
+                ratio = nodes.inline(text=_standing(found), classes=["best-ratio"])
                 named = nodes.inline("", "", name, nodes.Text(f" {result.name}. "))
                 yield self._entry([named, ratio], found)
         if others := [check for check in page.checks if check.result is None]:
@@ -92,10 +92,16 @@ def _count(checks: list[Check]) -> nodes.paragraph:
     )
 
 
-def _best_ratio(found: list[Check]) -> str:
+def _standing(found: list[Check]) -> str:
+    """How near the bound an instance came, and whether a program shows that none can pass it."""
+    kinds, said = {check.kind for check in found}, []
     if ratios := [check.measured / check.stated for check in found if check.kind == "attains"]:
-        return f"Best ratio {percent(max(ratios))}"
-    return "Equality" if any(check.kind == "equal" for check in found) else "Not a bound"
+        best = percent(max(ratios))
+        said.append(f"best ratio {best}" + ", attained" * (best == "100%"))
+    elif "equal" in kinds:
+        said.append("equality")
+    said += ["proved by computer"] * ("proved" in kinds)
+    return ", ".join(said).capitalize() or "Not a bound"
 
 
 def setup(app: Sphinx) -> None:

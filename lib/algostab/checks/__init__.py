@@ -34,9 +34,28 @@ the sign is "≈".
 ✓ Checked. One flip moves the score by 0.19, exactly the bound.
 """
 
-from algostab.checks._compare import assume, at_least, at_most, attains, chain, equal, violates
+from algostab.checks._compare import (
+    assume,
+    at_least,
+    at_most,
+    attains,
+    chain,
+    equal,
+    proved,
+    violates,
+)
 from algostab.checks._report import RECORD_KEY, CheckFailed, Record
 from algostab.checks._verdict import brief, readable
 from algostab.checks._wording import percent
 
-__all__ = ["CheckFailed", "assume", "at_least", "at_most", "attains", "chain", "equal", "violates"]
+__all__ = [
+    "CheckFailed",
+    "assume",
+    "at_least",
+    "at_most",
+    "attains",
+    "chain",
+    "equal",
+    "proved",
+    "violates",
+]

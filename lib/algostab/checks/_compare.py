@@ -13,6 +13,7 @@ from algostab.checks._report import CheckFailed, Record, report
 from algostab.checks._sides import Sides, sides
 from algostab.checks._verdict import brief, readable, sentence
 from algostab.checks._wording import number, percent, rounded_up, sign_between, told_apart
+from algostab.programs import Solution
 from algostab.stability import Estimate, values_and_errors
 
 Value: TypeAlias = ArrayLike | Estimate | list[Estimate]
@@ -157,6 +158,35 @@ def attains(
         )
     text = f"{both.text(i, '≤')}, {percent(ratios[i])} of the bound{_among(both, 'closest')}"
     _passed("attains", what, says, result, both, i, text)
+
+
+def proved(
+    what: str,
+    solution: Solution,
+    bound: float,
+    *,
+    says: str | None = None,
+    result: str | None = None,
+) -> None:
+    """Check that a program's verified proof puts the distance within `bound`, for every loss.
+
+    No solver's error is allowed for. The index of checks marks the result "proved by computer".
+
+    >>> from algostab import programs
+    >>> proved("any replacement", programs.replacement(rho=1, lam=1, m=10), 0.2)
+    ✓ any replacement: 0.2 ≤ 0.2, verified in rational arithmetic
+    """
+    if not isinstance(solution, Solution):
+        raise TypeError(f"solution must come from algostab.programs, got {solution!r:.60}")
+    if solution.proved_square is None:
+        raise CheckFailed(
+            f"{what}: the program is unbounded, so it proves no bound",
+            f"These hypotheses allow any distance ({what}), so there is no bound to prove.",
+        )
+    both = sides(what, solution.proved, scalar("bound", bound), 0.0, 0.0)
+    _require(what, both, both.measured - both.stated, ">", result)
+    text = f"{both.text(0, '≤')}, verified in rational arithmetic"
+    _passed("proved", what, says, result, both, 0, text)
 
 
 def violates(

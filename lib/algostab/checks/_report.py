@@ -7,6 +7,7 @@ from algostab._explained import Explained
 from algostab._showing import in_notebook, notice, show
 
 RECORD_KEY = "algostab_check"
+_HEADINGS = {"violates": "✗ Counterexample.", "proved": "✓ Proved by computer."}
 
 
 class CheckFailed(Explained, AssertionError):
@@ -36,7 +37,7 @@ def report(record: Record, verdict: str, *, worded: bool) -> None:
     if not worded and not in_notebook():
         print(f"✓ {'Counterexample, ' * broken}{figures}")
         return
-    heading = "✗ Counterexample." if broken else "✓ Checked."
+    heading = _HEADINGS.get(record.kind, "✓ Checked.")
     inside = (
         f'<details><summary style="cursor: pointer"><strong>{heading}</strong> '
         f"{html.escape(verdict)}</summary><small>{html.escape(figures)}</small></details>"

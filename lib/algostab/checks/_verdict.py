@@ -55,7 +55,7 @@ def sentence(
 def _comparison(kind: str, bound: str, ratio: float, within_error: bool) -> str:
     if within_error:
         return f"which agrees with {bound} to within the error"
-    if kind == "attains":
+    if kind in ("attains", "proved"):
         share = percent(ratio)
         return "exactly the bound" if share == "100%" else f"{share} of the bound, {bound}"
     return {
