@@ -44,7 +44,7 @@ def test_a_reader_goes_from_the_contents_to_a_counterexample(visit, root):
     contents.filter(has_text="Regularization in an RKHS").click()
     entry = page.locator(".checked", has=page.locator('a[href$="#thm-rkhs-stability"]'))
     expect(entry).to_be_in_viewport()
-    expect(entry).to_contain_text("Best ratio 100%")
+    expect(entry).to_contain_text("Best ratio 100%, attained")
     assert entry.bounding_box()["height"] < 80
     held, broken = entry.locator("li.held"), entry.locator("li.broken")
     expect(entry.locator("summary")).to_have_text(

@@ -52,7 +52,7 @@ def _collect(app: Sphinx, doctree: nodes.document) -> None:
     for node in doctree.findall(nodes.Element):
         if "realtype" in node:
             name = node[0].astext().strip()[1:-1].partition("; Lecture")[0]
-            needs_check = node["realtype"] in _NEED_A_CHECK and "quoted" not in node["classes"]
+            needs_check = node["realtype"] in _NEED_A_CHECK
             page.results.append(Result(node["label"], name, needs_check))
     page.checks += _checks(env, doctree)
 

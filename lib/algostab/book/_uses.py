@@ -94,7 +94,7 @@ def _statements_and_proofs(page: Source) -> Iterator[tuple[str, Block, bool]]:
             lead += f"\n{block.body}"
         elif block.kind in STATEMENTS - {"prf:definition"}:
             label = block.options.get("label", "")
-            above, lead = [label] * ("quoted" not in block.options.get("class", "")), ""
+            above, lead = [label], ""
             unproved += above
             yield label, block, deeper
         elif block.kind == "prf:proof":
