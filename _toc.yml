@@ -25,6 +25,7 @@ parts:
       - file: chapters/beyond/13-privacy
       - file: chapters/beyond/14-your-model
       - file: chapters/beyond/15-which-rows
+      - file: chapters/beyond/16-learnability
   - caption: Appendices
     chapters:
       - file: chapters/appendices/lectures

@@ -33,6 +33,11 @@ VALUES = [
     ("near_optimal_gap", {"beta": 0.1, "m": 50, "delta": 4 * DELTA, "loss_bound": 0}, 6.2),
     ("near_optimal_gap", {"beta": 0.1, "m": 64, "delta": 4 * DELTA, "loss_bound": 0}, 6.2),
     ("distance_to_minimizer", {"excess": 9, "lam": 0.5}, 6),
+    ("prefix_oaro_rate", {"k": 7, "m": 50}, 0.14),
+    ("prefix_oaro_rate", {"k": 7, "m": 50, "loss_bound": 3}, 0.42),
+    # √2 H is 50 and λm is 25, so the factor is (1 + 2)².
+    ("smooth_risk", {"smoothness": 25 * 2**0.5, "lam": 0.5, "m": 50, "empirical_risk": 0.2}, 1.8),
+    ("smooth_risk", {"smoothness": 0, "lam": 0.5, "m": 50, "empirical_risk": 0.2}, 0.2),
 ]
 
 

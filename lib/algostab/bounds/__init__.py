@@ -11,6 +11,7 @@ from algostab.bounds import (
     _convexity,
     _deletion,
     _kernel_machines,
+    _learnability,
     _privacy,
     _refits,
     _regularization,
@@ -23,6 +24,7 @@ from algostab.bounds._concentration import *  # noqa: F403
 from algostab.bounds._convexity import *  # noqa: F403
 from algostab.bounds._deletion import *  # noqa: F403
 from algostab.bounds._kernel_machines import *  # noqa: F403
+from algostab.bounds._learnability import *  # noqa: F403
 from algostab.bounds._privacy import *  # noqa: F403
 from algostab.bounds._refits import *  # noqa: F403
 from algostab.bounds._regularization import *  # noqa: F403
@@ -41,3 +43,4 @@ __all__ += _sgd.__all__
 __all__ += _bagging.__all__
 __all__ += _privacy.__all__
 __all__ += _refits.__all__
+__all__ += _learnability.__all__
