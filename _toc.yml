@@ -26,6 +26,7 @@ parts:
       - file: chapters/beyond/14-your-model
       - file: chapters/beyond/15-which-rows
       - file: chapters/beyond/16-learnability
+      - file: chapters/beyond/17-by-computer
   - caption: Appendices
     chapters:
       - file: chapters/appendices/lectures

@@ -59,6 +59,14 @@ def test_a_reader_goes_from_the_contents_to_a_counterexample(visit, root):
     expect(page.locator(".check.counterexample:target")).to_be_in_viewport()
 
 
+def test_proved_by_computer_stands_beside_attained_only_where_a_program_ran(visit):
+    page = visit(PAGE)
+    marked = page.locator(".checked > p", has_text="proved by computer")
+    links = marked.locator("a").evaluate_all("links => links.map(a => a.hash)")
+    assert links == ["#thm-deletion-stability", "#thm-weight-stability", "#prop-full-descent"]
+    expect(marked.nth(1)).to_contain_text("Best ratio 100%, attained, proved by computer")
+
+
 def test_anchors_come_from_names_and_twins_get_one_each(small_book):
     twin = 'checks.at_most("The twin, λ = 2", 1, 2, result="thm-small")\n'
     small_book.write(twin * 2 + 'checks.violates("λ", 2, 1)')
