@@ -168,6 +168,10 @@ def test_inner_products_are_exact():
         (lambda: programs.replacement(1, 1, 10**7), "m must be at most 1,000,000"),
         (lambda: programs.replacement(1, 1, 1), "m must be a whole number, at least 2"),
         (lambda: programs.replacement(math.inf, 1, 10), "rho contains infinity"),
+        (lambda: programs.replacement(1e-170, 1, 10), "rho must be from 1e-30 to 1e30"),
+        (lambda: programs.deletion(1, 1e170, 10), "lam must be from"),
+        (lambda: programs.descent(1, 1e170, 4, 10), "step must be from"),
+        (lambda: programs.descent(1, 1, 4, 10, smoothness=1e-170), "smoothness must be from"),
         (lambda: programs.replacement(1, [1, 2], 10), "lam must be a single number"),
         (lambda: programs.replacement(1, 1, 10, without="convexity"), "one of 'convex', 'a short'"),
         (lambda: programs.deletion(1, 1, 10, without="g2 short"), "got 'g2 short'"),
@@ -178,6 +182,13 @@ def test_a_bad_setting_is_refused_before_any_solving(call, message, monkeypatch)
     monkeypatch.delattr(cp.Problem, "solve")
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(("rho", "scale"), [(1e-30, 1e-30), (1e30, 1e30)])
+def test_the_ends_of_the_range_keep_their_digits(rho, scale):
+    unit = pytest.approx(0.2 * rho * scale, rel=1e-4, abs=0)
+    assert programs.replacement(rho, float(f"{1 / scale:.0e}"), 10).proved == unit
+    assert programs.descent(rho, scale, 1, 10).proved == unit
 
 
 def test_a_solver_that_stops_early_gives_no_answer(monkeypatch):

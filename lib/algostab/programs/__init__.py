@@ -2,7 +2,7 @@
 
 Each function poses the program of :ref:`ch-by-computer` for one algorithm, solves it with cvxpy,
 and verifies the proof that its dual variables give, in exact rational arithmetic. A setting is
-read as the decimal that it prints as, so 0.1 is one tenth.
+read as the decimal that it prints as, so 0.1 is one tenth, and must lie between 1e-30 and 1e30.
 
 >>> from algostab import programs
 >>> found = programs.replacement(rho=1, lam=1, m=10)

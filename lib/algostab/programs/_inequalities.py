@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from algostab._explained import BadSetting
 from algostab._validation import positive, scalar
 
 # The coefficients, as Fractions, of a combination of the unknown vectors.
@@ -20,8 +21,10 @@ Form: TypeAlias = dict[tuple[int, int], Fraction]
 
 
 def exact(name: str, value: Any) -> Fraction:
-    """A positive setting, as it was typed."""
+    """A positive setting, as it was typed. The range keeps every result within floating point."""
     number = scalar(name, value, positive)
+    if not 1e-30 <= number <= 1e30:
+        raise BadSetting(f"{name} must be from 1e-30 to 1e30 for this program, got {number:g}")
     return value if isinstance(value, Fraction) else Fraction(repr(number))
 
 
