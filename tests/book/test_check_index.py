@@ -84,7 +84,7 @@ def test_the_notebook_leads_to_the_cell_of_every_check(root):
     text = "\n".join(source.text for source in read_sources(root))
     assert index.count("\n- **✗") == text.count("checks.violates(")
     assert index.count("\n- ✓") == len(
-        re.findall(r"checks\.(at_most|at_least|attains|equal|chain)\(", text)
+        re.findall(r"checks\.(at_most|at_least|attains|equal|chain|proved)\(", text)
     )
     lines = re.findall(r"^- .*?\[([\w ]+)\]\((.*)#cell-id=(cell-.*)\)$", index, re.M)
     assert len(lines) > 100
