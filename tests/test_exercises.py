@@ -70,6 +70,11 @@ def test_the_key_is_never_shown(capsys):
     assert "43" not in capsys.readouterr().out + repr(question) + str(caught.value)
 
 
+def test_an_answer_without_its_name_is_told_the_names():
+    with pytest.raises(TypeError, match=r"check\(beta=\.\.\., m=\.\.\.\)"):
+        Question(beta=0.5, m=74).check(0.5)
+
+
 def test_a_solution_must_answer_every_part_rightly():
     question = Question(beta=0.5, m=74)
     question.confirm(beta=0.5, m=74)

@@ -48,9 +48,11 @@ def jackknife_intervals(
     alpha : float
         The intended chance of a miss. Below 1/(m + 1) every interval is the whole line. Above
         1/2 a jackknife+ interval may be empty, with its lower end above its upper.
-    max_fits, max_gigabytes : int, float
+    max_fits : int
+        Work that needs more fits is refused at once.
+    max_gigabytes : float
         About 3αm scores are held for each new input. If they need more memory than this, the new
-        inputs are taken in several passes of m refits each. More fits are refused at once.
+        inputs are taken in several passes of m refits each.
 
     Returns
     -------

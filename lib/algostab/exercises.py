@@ -39,8 +39,11 @@ class Question:
     def __repr__(self) -> str:
         return f"A question with the parts {', '.join(self._keys)}"
 
-    def check(self, **answers: Any) -> None:
-        """Say of each answer whether it is right. ``...`` stands for no answer yet."""
+    def check(self, *unnamed: Any, **answers: Any) -> None:
+        """Say of each named answer whether it is right. ``...`` stands for no answer yet."""
+        if unnamed:
+            blanks = ", ".join(f"{part}=..." for part in self._keys)
+            raise TypeError(f"put each answer after its name, as in check({blanks})")
         faults = self._faults(answers)
         if not faults:
             print("Put your answer in place of each ... and run this cell again.")

@@ -31,6 +31,13 @@ def says_what_it_returns(function):
     return formula or "\nReturns\n-------\n" in text or summary.startswith(("The ", "A ", "An "))
 
 
+def test_each_parameter_has_its_own_description(public):
+    """The page repeats a shared description under each of its names."""
+    for path, found in public.items():
+        section = (inspect.getdoc(found) or "").partition("Parameters\n----------\n")[2]
+        assert not re.search(r"^\w+, .* : ", section.partition("\n---")[0], re.M), path
+
+
 def test_whatever_returns_something_says_what(public):
     functions = {path: found for path, found in public.items() if not inspect.isclass(found)}
     for path, found in public.items():

@@ -1,4 +1,4 @@
-"""A student changes the settings of Chapter 4's experiment, and runs it and its check."""
+"""A student changes the settings of an experiment, and runs it and its check."""
 
 import nbclient
 from nbformat.v4 import new_code_cell, new_notebook
@@ -35,3 +35,34 @@ def test_a_changed_setting_gives_a_verdict_or_one_sentence(root):
             assert line.startswith(sentence)
         else:
             assert "exactly the bound" in output.data["text/plain"]
+
+
+def test_a_changed_program_gives_a_verdict_or_one_sentence(root):
+    (chapter,) = (page for page in read_sources(root) if page.chapter == 17)
+    code = [block.body for _, block in cells(chapter) if block.kind == "code-cell"]
+
+    def changed(name, old, new):
+        """The cell that defines `name`, edited, and the cell after it."""
+        at = next(i for i, body in enumerate(code) if body.startswith(f"def {name}("))
+        assert old in code[at]
+        return f"{code[at].replace(old, new)}\n{code[at + 1]}"
+
+    instance = next(body for body in code if body.startswith("def run_the_instance("))
+    tries = {
+        changed("first_bad_step", "T=4", "T=2"): None,
+        changed("worst_replacement", "rho=1,", "rho=0.01,"): None,
+        changed("worst_replacement", "rho=1,", "rho=0.001,"): "these cells need ρ from 0.01",
+        changed("worst_replacement", '"g short": g @ G @ g <= rho**2,', ""): "allow any move",
+        instance: "allow any move",
+    }
+    notebook = new_notebook(cells=[new_code_cell(body) for body in [code[0], *tries]])
+    nbclient.NotebookClient(notebook, allow_errors=True).execute()
+
+    for cell, sentence in zip(notebook.cells[1:], tries.values(), strict=True):
+        errors = [output.traceback for output in cell.outputs if output.output_type == "error"]
+        if sentence:
+            ((line,),) = errors
+            assert sentence.casefold() in line.casefold()
+        else:
+            assert cell.outputs
+            assert errors == []

@@ -63,8 +63,19 @@ def test_proved_by_computer_stands_beside_attained_only_where_a_program_ran(visi
     page = visit(PAGE)
     marked = page.locator(".checked > p", has_text="proved by computer")
     links = marked.locator("a").evaluate_all("links => links.map(a => a.hash)")
-    assert links == ["#thm-deletion-stability", "#thm-weight-stability", "#prop-full-descent"]
+    assert links == ["#thm-deletion-stability", "#thm-weight-stability"]
     expect(marked.nth(1)).to_contain_text("Best ratio 100%, attained, proved by computer")
+
+
+def test_a_result_with_no_ratio_is_labeled_by_what_was_checked(visit):
+    page = visit(PAGE)
+    for label, standing in [
+        ("thm-oaro-identity", "Equality"),
+        ("cor-smooth-oracle", "Inequality"),
+        ("prop-masked-regularized", "Equality, inequality"),
+    ]:
+        entry = page.locator(".checked > p", has=page.locator(f'a[href$="#{label}"]'))
+        expect(entry.locator(".best-ratio")).to_have_text(standing)
 
 
 def test_anchors_come_from_names_and_twins_get_one_each(small_book):

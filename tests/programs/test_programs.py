@@ -158,8 +158,8 @@ def test_inner_products_are_exact():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: programs.descent(1, 1, 9, 10), "n_steps must be at most 8"),
-        (lambda: programs.descent(1, 1, 10**9, 10), "n_steps must be at most 8"),
+        (lambda: programs.descent(1, 1, 9, 10), "number of steps must be at most 8"),
+        (lambda: programs.descent(1, 1, 10**9, 10), "number of steps must be at most 8"),
         (lambda: programs.descent(1, 1, 4, 101), "m must be at most 100"),
         (lambda: programs.descent(1, 1, 0, 10), "n_steps must be a whole number"),
         (lambda: programs.descent(1, 0, 4, 10), "step must be positive"),

@@ -98,10 +98,11 @@ def _standing(found: list[Check]) -> str:
     if ratios := [check.measured / check.stated for check in found if check.kind == "attains"]:
         best = percent(max(ratios))
         said.append(f"best ratio {best}" + ", attained" * (best == "100%"))
-    elif "equal" in kinds:
-        said.append("equality")
+    else:
+        said += ["equality"] * ("equal" in kinds)
+        said += ["inequality"] * bool(kinds & {"at_most", "at_least", "chain"})
     said += ["proved by computer"] * ("proved" in kinds)
-    return ", ".join(said).capitalize() or "Not a bound"
+    return ", ".join(said).capitalize() or "Counterexample"
 
 
 def setup(app: Sphinx) -> None:

@@ -52,8 +52,10 @@ def descent(
 
     Parameters
     ----------
-    rho, step : float
-        The Lipschitz constant in the weights, and the size η of every step.
+    rho : float
+        The Lipschitz constant in the weights.
+    step : float
+        The size η of every step.
     n_steps : int
         From 1 to 8. The work grows about like its fifth power.
     m : int
@@ -73,7 +75,8 @@ def descent(
     """
     pull, eta = exact("rho", rho), exact("step", step)
     n_steps, m = count("n_steps", n_steps), count("m", m, least=2)
-    for name, size, most in [("n_steps", n_steps, _MOST_STEPS), ("m", m, _MOST_EXAMPLES)]:
+    limits = [("the number of steps", n_steps, _MOST_STEPS), ("m", m, _MOST_EXAMPLES)]
+    for name, size, most in limits:
         if size > most:
             raise BadSetting(f"{name} must be at most {most} for this program, got {size:,}")
     # The points are in units of ρη, in which the step is 1 and the smoothness is ηH.

@@ -21,8 +21,10 @@ def replacement(rho: float, lam: float, m: int, *, without: str | Iterable[str] 
 
     Parameters
     ----------
-    rho, lam : float
-        The Lipschitz constant in the weights, and the strength of the penalty.
+    rho : float
+        The Lipschitz constant in the weights.
+    lam : float
+        The strength of the penalty.
     m : int
         The size of the sample, from 2 to a million.
     without : str or list of str

@@ -151,8 +151,10 @@ def deletion_effects(
         "plain" makes every refit afresh, even where there is a faster route.
     n_jobs : int
         The number of joblib workers. The result does not depend on it.
-    max_fits, max_gigabytes : int, float
-        Work that needs more fits, or more memory for its results, is refused before it starts.
+    max_fits : int
+        Work that needs more fits is refused before it starts.
+    max_gigabytes : float
+        Work that needs more memory for its results is refused before it starts.
 
     Returns
     -------
