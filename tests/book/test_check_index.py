@@ -78,6 +78,12 @@ def test_a_result_with_no_ratio_is_labeled_by_what_was_checked(visit):
         expect(entry.locator(".best-ratio")).to_have_text(standing)
 
 
+def test_no_heading_stands_over_nothing(visit):
+    page = visit(PAGE)
+    assert page.locator("section.check-index").count() > 17
+    expect(page.locator("section.check-index:not(:has(.checked))")).to_have_count(0)
+
+
 def test_anchors_come_from_names_and_twins_get_one_each(small_book):
     twin = 'checks.at_most("The twin, λ = 2", 1, 2, result="thm-small")\n'
     small_book.write(twin * 2 + 'checks.violates("λ", 2, 1)')

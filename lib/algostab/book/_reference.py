@@ -76,7 +76,9 @@ def _link(target: Target) -> str:
 def checked_pages(book: list[Source]) -> Iterator[tuple[Source, str]]:
     """The pages that have a section in the index of checks, chapters first, with its title."""
     for page in sorted(book, key=lambda page: not page.chapter):
-        if page.executable and (title := re.search("^# (.*)", page.text, re.M)):
+        code = (block.body for _, block in cells(page) if block.kind == "code-cell")
+        listed = page.executable and (page.chapter or any(any(_calls(body)) for body in code))
+        if listed and (title := re.search("^# (.*)", page.text, re.M)):
             number = f"{page.chapter}. " if page.chapter else ""
             yield page, "Welcome" if page is book[0] else number + title[1]
 
