@@ -23,6 +23,7 @@ import inspect
 import io
 import os
 import pickle
+import signal
 import sys
 import tomllib
 from collections.abc import Callable
@@ -117,6 +118,7 @@ def _forked(task: Callable[[], Result]) -> Result:
     """Run a task in a copy of this process, which it cannot disturb."""
     reader, writer = os.pipe()
     if (child := os.fork()) == 0:
+        signal.alarm(600)  # a copy that waits on a thread it has lost must fail, and not hang
         try:
             outcome: Any = task()
         except Exception as error:

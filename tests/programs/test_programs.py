@@ -1,6 +1,7 @@
 """The programs' values, proofs, instances and limits."""
 
 import math
+import multiprocessing
 from fractions import Fraction
 
 import cvxpy as cp
@@ -191,10 +192,18 @@ def test_the_ends_of_the_range_keep_their_digits(rho, scale):
     assert programs.descent(rho, scale, 1, 10).proved == unit
 
 
+@pytest.mark.filterwarnings("ignore:.*use of fork")
+def test_a_process_forked_after_a_solve_can_solve_too():
+    here = programs.descent(1, 1, 6, 10).distance
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        there = pool.apply_async(programs.descent, (1, 1, 6, 10)).get(timeout=120)
+    assert there.distance == pytest.approx(here)
+
+
 def test_a_solver_that_stops_early_gives_no_answer(monkeypatch):
     solve = cp.Problem.solve
     loose = dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], 0.05)
-    monkeypatch.setattr(cp.Problem, "solve", lambda self, solver: solve(self, solver, **loose))
+    monkeypatch.setattr(cp.Problem, "solve", lambda *args, **given: solve(*args, **given, **loose))
     with pytest.raises(ValueError, match="could not find this worst case"):
         programs.descent(1, 1, 4, 10)
 

@@ -106,7 +106,8 @@ def _optimum(program: Program) -> tuple[Floats, dict[str, float], float]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Solution may be inaccurate")  # the proof will tell
         try:
-            problem.solve(cp.CLARABEL)
+            # Clarabel's pool of threads would leave any forked process waiting for ever.
+            problem.solve(cp.CLARABEL, max_threads=1)
         except cp.SolverError:
             raise _imprecise() from None
     if problem.status == cp.UNBOUNDED:
