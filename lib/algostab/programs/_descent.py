@@ -4,7 +4,6 @@ from fractions import Fraction
 from itertools import permutations
 from typing import NamedTuple
 
-from algostab._explained import BadSetting
 from algostab._validation import count, flag
 from algostab.programs._inequalities import (
     Inequality,
@@ -13,6 +12,7 @@ from algostab.programs._inequalities import (
     exact,
     inner,
     lipschitz,
+    refuse_above,
     unknowns,
 )
 from algostab.programs._solution import Solution, solve
@@ -75,10 +75,8 @@ def descent(
     """
     pull, eta = exact("rho", rho), exact("step", step)
     n_steps, m = count("n_steps", n_steps), count("m", m, least=2)
-    limits = [("the number of steps", n_steps, _MOST_STEPS), ("m", m, _MOST_EXAMPLES)]
-    for name, size, most in limits:
-        if size > most:
-            raise BadSetting(f"{name} must be at most {most} for this program, got {size:,}")
+    refuse_above(_MOST_STEPS, "the number of steps", n_steps)
+    refuse_above(_MOST_EXAMPLES, "m", m)
     # The points are in units of ρη, in which the step is 1 and the smoothness is ηH.
     bend = Fraction(0) if smoothness is None else 1 / (2 * eta * exact("smoothness", smoothness))
     across_steps = flag("across_steps", across_steps)

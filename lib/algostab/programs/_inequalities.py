@@ -28,6 +28,11 @@ def exact(name: str, value: Any) -> Fraction:
     return value if isinstance(value, Fraction) else Fraction(repr(number))
 
 
+def refuse_above(most: int, name: str, size: int) -> None:
+    if size > most:
+        raise BadSetting(f"{name} must be at most {most:,} for this program, got {size:,}")
+
+
 def unknowns(count: int) -> Vector:
     return np.eye(count, dtype=int).astype(object) * Fraction(1)
 

@@ -5,7 +5,15 @@ from fractions import Fraction
 
 from algostab._explained import BadSetting
 from algostab._validation import count, one_of
-from algostab.programs._inequalities import Inequality, Program, exact, inner, lipschitz, unknowns
+from algostab.programs._inequalities import (
+    Inequality,
+    Program,
+    exact,
+    inner,
+    lipschitz,
+    refuse_above,
+    unknowns,
+)
 from algostab.programs._solution import Solution, solve
 
 _MOST_EXAMPLES = 1_000_000
@@ -62,8 +70,7 @@ def _program(
     rho: float, lam: float, m: int, hold: str | None, without: str | Iterable[str]
 ) -> Program:
     pull, spring, m = exact("rho", rho), exact("lam", lam), count("m", m, least=2)
-    if m > _MOST_EXAMPLES:
-        raise BadSetting(f"m must be at most {_MOST_EXAMPLES:,}, got {m:,}")
+    refuse_above(_MOST_EXAMPLES, "m", m)
     dropped = [without] if isinstance(without, str) else list(without)
 
     if hold == "lam" and not dropped:
